@@ -12,7 +12,7 @@ from rollwerk.table.members.feed import Feed, Listener
 from rollwerk.table.work.accounts import Accounts
 from rollwerk.table.work.allowance import Allowance, TooOften
 from rollwerk.table.work.caches import MOST_CHARACTERS, remembered
-from rollwerk.table.work.habits import Habits
+from rollwerk.table.work.habits import HEAVY, Habits
 from rollwerk.table.work.holdings import Holdings
 from rollwerk.table.work.pace import PLACES_ALONE, PLACES_IN_COMPANY, Pace
 from rollwerk.table.work.recent import Recent
@@ -66,7 +66,7 @@ def test_origins_then_tables_then_members_take_turns(newest_first, order):
 
 def test_neither_one_table_nor_all_the_heavy_ones_take_every_place():
     async def night():
-        queue = Queue(Turns(2, lambda visitor: visitor != DANA))
+        queue = Queue(Turns(2, lambda visitor: visitor.group if visitor == DANA else HEAVY))
         await queue.add(a=ANN, b=BOB, c=CEM)
         assert list(queue.started) == ["a"]
         await queue.add(d1=DANA, d2=DANA)
@@ -92,12 +92,25 @@ def test_a_cancelled_job_never_starts_or_keeps_its_place_to_its_end():
 def test_a_new_table_is_judged_by_its_origin_and_then_by_itself():
     habits = Habits()
     habits.note(ANN, 0.1)
-    assert [habits.is_heavy(each) for each in (BOB, CEM, DANA)] == [True, True, False]
+    assert [habits.side_of(each) == HEAVY for each in (BOB, CEM, DANA)] == [True, True, False]
     for _job in range(4):
         habits.note(ANN, 0.1)
         habits.note(CEM, 0.001)
     habits.note(CEM, 0.1)
-    assert [habits.is_heavy(each) for each in (BOB, CEM)] == [True, False]
+    assert [habits.side_of(each) == HEAVY for each in (BOB, CEM)] == [True, False]
+
+
+def test_the_new_tables_of_one_origin_leave_a_place_for_a_known_one():
+    async def night():
+        habits = Habits()
+        for _job in range(4):
+            habits.note(ANN, 0.001)
+        queue = Queue(Turns(2, habits.side_of))
+        await queue.add(new=CEM, newer=Visitor("home", "tuesday", 1), known=ANN)
+        assert list(queue.started) == ["new", "known"]
+        return await queue.order()
+
+    assert asyncio.run(night()) == "new known newer"
 
 
 def test_an_allowance_comes_back_evenly():

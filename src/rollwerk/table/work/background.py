@@ -8,7 +8,7 @@ import asyncio
 import sys
 import time
 import types
-from collections.abc import Awaitable, Callable, Coroutine, Generator, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Generator, Hashable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, suppress
 from contextvars import ContextVar, copy_context
@@ -40,7 +40,7 @@ class Threads:
         sys.setswitchinterval(SWITCH_INTERVAL)
         self._pool = ThreadPoolExecutor(count, name)
         self.habits = Habits()
-        self._turns = Turns(count, self.habits.is_heavy)
+        self._turns = Turns(count, self.habits.side_of)
 
     async def run(
         self, function: Callable[[*Ts], T], *arguments: *Ts, droppable: bool = False
@@ -98,14 +98,14 @@ class Places:
 
     def __init__(self, count: int) -> None:
         self._threads: Threads | None = None
-        self._turns = Turns(count, self._is_heavy)
+        self._turns = Turns(count, self._side_of)
 
     def taken(self) -> AbstractAsyncContextManager[None]:
         self._threads, visit = THREADS.get() or self._threads, VISIT.get()
         return self._turns.turn(visit.worker if visit else SERVER)
 
-    def _is_heavy(self, visitor: Visitor) -> bool:
-        return self._threads is not None and self._threads.habits.is_heavy(visitor)
+    def _side_of(self, visitor: Visitor) -> Hashable:
+        return self._threads.habits.side_of(visitor) if self._threads else visitor.group
 
 
 async def in_turns(

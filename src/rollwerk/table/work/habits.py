@@ -6,6 +6,8 @@ from typing import NamedTuple
 from rollwerk.table.work.recent import Recent
 from rollwerk.table.work.turns import Visitor
 
+HEAVY = "heavy"
+"""The side of all whose jobs are long."""
 _LONG_JOB = 0.005
 """In seconds."""
 _JOBS_TO_TELL = 4
@@ -31,10 +33,11 @@ class Habits:
             max(0.95 * self._habits.get(origin, _Habit()).seconds, seconds)
         )
 
-    def is_heavy(self, visitor: Visitor) -> bool:
-        """By the group's last few jobs. A new group is judged by those of its origin."""
-        group, origin = (self._habits.get(key, _Habit()) for key in _keys(visitor))
-        return (origin if group.jobs < _JOBS_TO_TELL else group).seconds > _LONG_JOB
+    def side_of(self, visitor: Visitor) -> Hashable:
+        """By the group's last few jobs. Until it has had some, a group stands for its origin."""
+        group, origin = _keys(visitor)
+        side = origin if self._habits.get(group, _Habit()).jobs < _JOBS_TO_TELL else group
+        return HEAVY if self._habits.get(side, _Habit()).seconds > _LONG_JOB else side
 
 
 def _keys(visitor: Visitor) -> tuple[Hashable, Hashable]:

@@ -31,25 +31,24 @@ class _Waiter:
 
 
 _Tree = dict[Hashable, Any]
-_HEAVY = object()
 
 
 class Turns:
     """Origins take turns, within an origin its groups do, and within a group its members.
 
-    No group gets more than half of the places, and neither do all heavy visitors together.
+    No side gets more than half of the places. By default, each group is a side.
     """
 
     def __init__(
         self,
         places: int,
-        is_heavy: Callable[[Visitor], bool] = lambda _visitor: False,
+        side_of: Callable[[Visitor], Hashable] = lambda visitor: visitor.group,
         *,
         newest_first: bool = False,
     ) -> None:
         """`newest_first` orders the jobs of one visitor."""
         self.places = places
-        self._is_heavy = is_heavy
+        self._side_of = side_of
         self._newest_first = newest_first
         self._running: Counter[Hashable] = Counter()
         self._waiting: _Tree = {}
@@ -114,12 +113,12 @@ class Turns:
             self._call(waiter)
 
     def _call(self, waiter: _Waiter) -> None:
-        waiter.side = self._side(waiter)
+        waiter.side = self._side_of(waiter.visitor)
         self._running[waiter.side] += 1
         waiter.called.set_result(None)
 
     def _has_room(self, waiter: _Waiter) -> bool:
-        own, total = self._running[self._side(waiter)], self._running.total()
+        own, total = self._running[self._side_of(waiter.visitor)], self._running.total()
         return total < self.places and own < max(self.places // 2, 1)
 
     def _eligible(self) -> Iterator[_Waiter]:
@@ -130,9 +129,6 @@ class Turns:
                     first = next((each for each in ordered if not each.called.cancelled()), None)
                     if first and self._has_room(first):
                         yield first
-
-    def _side(self, waiter: _Waiter) -> Hashable:
-        return _HEAVY if self._is_heavy(waiter.visitor) else waiter.visitor.group
 
 
 def _add(tree: _Tree, path: tuple[Hashable, ...]) -> None:
