@@ -221,7 +221,9 @@ async def filled_caches(server: Server, _place: str) -> str:
             rules = ("+".join(f"d{at + 2}*{n + step}" for n in range(200)) for step in range(8))
             rolls = [{"check": {"kind": "long.c0", "a": 1}}, *({"line": rule} for rule in rules)]
             await costly.post(server, table, "/rolls", rolls)
-    return f"{GAMES} game files and {8 * GAMES} rules: {people}; {memory(server, BOUND)}"
+    # Full garbage collections are too rare to show in a percentile.
+    longest = f"longest roll {max(people.waits['roll']):.1f} s"
+    return f"{GAMES} game files and {8 * GAMES} rules: {people}; {longest}; {memory(server, BOUND)}"
 
 
 async def oversized_input(server: Server, _place: str) -> str:
