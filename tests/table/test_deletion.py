@@ -50,6 +50,16 @@ def traces(folder, seats):
     return [word for seat in seats for word in seat.table[:2] if word in stored]
 
 
+def leave_copy(folder, word):
+    """In the empty middle of a page. Whether SQLite leaves one itself depends on the random ids."""
+    with closing(sqlite3.connect(folder / FILE_NAME)) as file:
+        [[page]] = file.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'tables'")
+        [[size]] = file.execute("PRAGMA page_size")
+    with (folder / FILE_NAME).open("r+b") as file:
+        file.seek((page - 1) * size + 100)
+        file.write(word.encode())
+
+
 def test_others_play_on_unharmed_while_tables_are_erased(tmp_path):
     async def night(service):
         campaigns = Campaigns(service)
@@ -94,6 +104,7 @@ def test_the_next_start_finishes_what_a_stop_cut_short(tmp_path, monkeypatch, st
 
     with closing(Service(tmp_path, SYSTEM)) as service:
         gone = asyncio.run(first_night(service))
+    leave_copy(tmp_path, gone[0].table.name)
     assert traces(tmp_path, gone)
     with closing(Service(tmp_path, SYSTEM)) as service:
         asyncio.run(second_night(service))
