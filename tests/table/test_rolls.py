@@ -189,6 +189,9 @@ def test_a_key_belongs_to_one_table(client):
         ("newest=true&limit=2", [4, 5], True),
         ("before=4&limit=2", [2, 3], True),
         ("before=3&limit=2", [1, 2], False),
+        ("before=99&limit=2", [4, 5], True),
+        ("before=2", [1], False),
+        ("before=1", [], False),
         ("before=0", [], False),
     ],
 )

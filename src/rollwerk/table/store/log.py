@@ -50,8 +50,6 @@ class _Among(NamedTuple):
 _SEQ = entries.c.seq
 _OF_TABLE = entries.c.table_id == bindparam("table")
 _OUTLINES = select(_SEQ, func.coalesce(entries.c.thread, _SEQ), _WEIGHT).where(_OF_TABLE)
-_AFTER = _OUTLINES.where(bindparam("seq") < _SEQ).order_by(_SEQ).limit(bindparam("most"))
-_BEFORE = _OUTLINES.where(bindparam("seq") > _SEQ).order_by(_SEQ.desc()).limit(bindparam("most"))
 _LISTED = _Among.of(_OUTLINES, _SEQ)
 _SEQUELS = _Among.of(_OUTLINES, entries.c.thread)
 _OPEN = select(open_requests.c.seq).filter_by(table_id=bindparam("table")).order_by("seq")
@@ -118,7 +116,12 @@ class Log:
 
     async def open_after(self, seat: Seat, seq: int) -> Page:
         """The same in pages."""
-        return await self._read(seat, lambda reading: reading.page(_OPEN_AFTER, seq, LARGEST_PAGE))
+
+        def read(reading: _Reading) -> Page:
+            outlines = reading.rows(_OPEN_AFTER, seq=seq, most=LARGEST_PAGE + 1)
+            return reading.page([*map(tuple, outlines)], LARGEST_PAGE)
+
+        return await self._read(seat, read)
 
     async def table(self, seat: Seat) -> Table:
         """As it is stored, whatever this server remembers."""
@@ -134,10 +137,13 @@ class Log:
         return last_seq
 
     async def after(self, seat: Seat, seq: int, limit: int) -> Page:
-        return await self._read(seat, lambda reading: reading.page(_AFTER, seq, limit))
+        return await self._read(seat, lambda reading: reading.page_of(reading.seqs[seq:], limit))
 
     async def before(self, seat: Seat, seq: int, limit: int) -> Page:
-        return await self._read(seat, lambda reading: reading.page(_BEFORE, seq, limit))
+        earlier = slice(max(seq - 1, 0))
+        return await self._read(
+            seat, lambda reading: reading.page_of(reading.seqs[earlier][::-1], limit)
+        )
 
     async def _read(self, seat: Seat, query: Callable[["_Reading"], T]) -> T:
         room = seat.room
@@ -160,6 +166,8 @@ class _Reading:
     def __init__(self, connection: Connection, state: rooms.State) -> None:
         self._connection = connection
         self.state = state
+        self.seqs = range(1, state.last_seq + 1)
+        """The log has no gaps."""
 
     def rows(self, query: Executable, **values: object) -> Sequence[Any]:
         return self._connection.execute(query, {"table": self.state.room.table.id, **values}).all()
@@ -177,9 +185,13 @@ class _Reading:
             {seq: root for seq, root, _weight in outlines}, self._threads(outlines)
         )
 
-    def page(self, query: Executable, seq: int, limit: int) -> Page:
+    def page_of(self, seqs: range, limit: int) -> Page:
+        """The first of those. Given only a LIMIT, PostgreSQL may read and sort all the rest."""
+        outlines = map(tuple, self._among(_LISTED, seqs[: limit + 1]))
+        return self.page(sorted(outlines, reverse=seqs.step < 0), limit)
+
+    def page(self, candidates: Sequence[_Outline], limit: int) -> Page:
         """As many entries as are light enough together with their threads."""
-        candidates = list(map(tuple, self.rows(query, seq=seq, most=limit + 1)))
         threads = self._threads(candidates[:limit])
         weights: dict[int, int] = {}
         for _seq, root, weight in threads:
