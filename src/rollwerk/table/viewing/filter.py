@@ -4,7 +4,7 @@ A view starts as the bare fact that something happened, and gains only what is a
 """
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, cast
 
 from pydantic_core import to_json
@@ -96,11 +96,19 @@ def _blank(thread_entry: ThreadEntry, why: Literal["secret", "damaged"]) -> view
 
 def encoded(thread_entry: ThreadEntry, seat: Seat, lang: str) -> bytes:
     """`view` as JSON. All who have no part in a thread see the same, so they share the work."""
-    entry, thread = thread_entry
-    key = entry.seq, seat.member.id if has_part(seat.member, thread) else 0, lang, seat.room.version
-    if key not in thread.encoded:
-        thread.encoded[key] = to_json(view(thread_entry, seat, lang))
-    return thread.encoded[key]
+    known, key = thread_entry.thread.encoded, _encoding_key(thread_entry, seat, lang)
+    if key not in known:
+        known[key] = to_json(view(thread_entry, seat, lang))
+    return known[key]
+
+
+def is_encoded(thread_entry: ThreadEntry, seat: Seat, lang: str) -> bool:
+    return _encoding_key(thread_entry, seat, lang) in thread_entry.thread.encoded
+
+
+def _encoding_key(thread_entry: ThreadEntry, seat: Seat, lang: str) -> Hashable:
+    reader = seat.member.id if has_part(seat.member, thread_entry.thread) else 0
+    return thread_entry.seq, reader, lang, seat.room.version
 
 
 def changed_by(thread_entry: ThreadEntry, seat: Seat, lang: str) -> Iterator[bytes]:

@@ -1,7 +1,7 @@
 """The log as it grows, for the members who listen."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -16,7 +16,7 @@ from rollwerk.table.members.tokens import hashed
 from rollwerk.table.small_rolls import is_small_entry
 from rollwerk.table.store.log import Log
 from rollwerk.table.store.presence import Presence
-from rollwerk.table.viewing.filter import changed_by, encoded
+from rollwerk.table.viewing.filter import changed_by, encoded, is_encoded
 from rollwerk.table.viewing.reader import PAGE_SECONDS
 from rollwerk.table.work.background import Places, in_turns, off_loop
 from rollwerk.table.work.visits import hold
@@ -35,7 +35,7 @@ class Update(NamedTuple):
     json: bytes = b"{}"
 
 
-_UpdatesOf = Callable[[ThreadEntry], list[Update]]
+_UpdatesOf = Callable[[list[ThreadEntry]], Awaitable[list[Update]]]
 
 
 class _SharedPage:
@@ -83,11 +83,11 @@ class Streams:
 
         async def read() -> list[Update]:
             page.entries = (await self._log.after(seat, after, limits.PAGE)).entries
-            return await _updates(page.entries, updates_of)
+            return await updates_of(page.entries)
 
         async with page.turn:
             if added := _following(page.entries, after):
-                return await _updates(added, updates_of)
+                return await updates_of(added)
             async with self._open_pages.taken():
                 return await off_loop(read())
 
@@ -140,7 +140,7 @@ class Follower:
     async def _news(self) -> list[Update]:
         updates = []
         if added := _following(self.listener.take(), self.after):
-            updates = await _updates(added, self._updates_of)
+            updates = await self._updates_of(added)
         elif self.after < self.seat.room.feed.last_seq:
             updates = await self.streams.missed(self.seat, self.after, self._updates_of)
         if updates:
@@ -150,7 +150,18 @@ class Follower:
             updates.append(Update("table"))
         return updates
 
-    def _updates_of(self, thread_entry: ThreadEntry) -> list[Update]:
+    async def _updates_of(self, added: list[ThreadEntry]) -> list[Update]:
+        """Of at least the first. What is left out is read from the log again."""
+        undrawn = [each for each in added if not self._is_drawn(each)]
+        small = len(undrawn) <= _MOST_SMALL_ENTRIES and all(map(is_small_entry, undrawn))
+        each_one = await in_turns(added, self._of_entry, small=small, seconds=PAGE_SECONDS)
+        return [update for each in each_one for update in each]
+
+    def _is_drawn(self, thread_entry: ThreadEntry) -> bool:
+        """For another listener. Only a thread's first entry changes no earlier one."""
+        return not thread_entry.entry.root and is_encoded(thread_entry, self.seat, self.lang)
+
+    def _of_entry(self, thread_entry: ThreadEntry) -> list[Update]:
         new = Update(thread_entry.seq, encoded(thread_entry, self.seat, self.lang))
         if not self.notices:
             return [new]
@@ -164,13 +175,6 @@ def _following(entries: list[ThreadEntry], after: int) -> list[ThreadEntry]:
     """Those past `after`, if they follow it without a gap."""
     added = [each for each in entries if each.seq > after]
     return added if added and added[-1].seq == after + len(added) else []
-
-
-async def _updates(added: list[ThreadEntry], updates_of: _UpdatesOf) -> list[Update]:
-    """Of at least the first. What is left out is read from the log again."""
-    small = len(added) <= _MOST_SMALL_ENTRIES and all(map(is_small_entry, added))
-    each_one = await in_turns(added, updates_of, small=small, seconds=PAGE_SECONDS)
-    return [update for each in each_one for update in each]
 
 
 async def _woken(listener: Listener, seconds: float) -> bool:
