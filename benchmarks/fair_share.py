@@ -20,6 +20,8 @@ CONNECTIONS = 40
 FLOOD_SECONDS = 6
 LONG_LOG = 100_000
 GAMES = 40
+SHORT_GAMES = 500
+RULES = 600
 TARGET = 0.1
 """Seconds within which another table rolls, and oversized input is refused."""
 BOUND = 2_000
@@ -51,7 +53,9 @@ class Bystanders:
     def __str__(self) -> str:
         figures = ", ".join(f"{name} {milliseconds(each)}" for name, each in self.waits.items())
         is_met = wire.percentile(self.waits["roll"], 0.99) <= TARGET
-        return f"p99: {figures}" + ("" if is_met else " **over the target**")
+        # A pause of the whole server meets only one roll, and so hardly shows in a percentile.
+        longest = f"; longest roll {1000 * max(self.waits['roll']):.0f} ms"
+        return f"p99: {figures}" + ("" if is_met else " **over the target**") + longest
 
 
 @asynccontextmanager
@@ -209,6 +213,28 @@ async def many_streams(server: Server, _place: str) -> str:
     return f"{len(streams):,} streams: {result}"
 
 
+async def new_rules(server: Server, _place: str) -> str:
+    """From a guest: each is as long as it may be, and has not been seen before."""
+    async with bystanders(server) as people:
+        for at in range(RULES):
+            check = {"kind": "dice", "expression": "+".join(f"d6*{at + n}" for n in range(250))}
+            status, _length = await once(server, Ask("POST", "/api/roll", "", {"check": check}))
+            require(status == 200, "a long rule is rolled")
+    return f"{RULES} rules: {people}; {memory(server, BOUND)}"
+
+
+async def new_games(server: Server, _place: str) -> str:
+    """Each has as many checks and inputs as it may, and so as many classes and fields."""
+    link, names = await Connection.to(server), [f"i{at}" for at in range(10)]
+    inputs = "".join(f"inputs.{name} = {{}}\n" for name in names)
+    checks = "".join(f'[checks.c{at}]\nrule = "d6+{"+".join(names)}"\n{inputs}' for at in range(40))
+    async with bystanders(server) as people:
+        for at in range(SHORT_GAMES):
+            file = f'format = 1\nid = "wide"\nname = "{at}"\n{checks}'
+            await link.json("POST", "/api/tables", "", {"name": "Wide", "game_file": file})
+    return f"{SHORT_GAMES} game files: {people}; {memory(server, BOUND)}"
+
+
 async def filled_caches(server: Server, _place: str) -> str:
     """With texts that are each new, and as long as they may be."""
     link = await Connection.to(server)
@@ -221,9 +247,7 @@ async def filled_caches(server: Server, _place: str) -> str:
             rules = ("+".join(f"d{at + 2}*{n + step}" for n in range(200)) for step in range(8))
             rolls = [{"check": {"kind": "long.c0", "a": 1}}, *({"line": rule} for rule in rules)]
             await costly.post(server, table, "/rolls", rolls)
-    # Full garbage collections are too rare to show in a percentile.
-    longest = f"longest roll {max(people.waits['roll']):.1f} s"
-    return f"{GAMES} game files and {8 * GAMES} rules: {people}; {longest}; {memory(server, BOUND)}"
+    return f"{GAMES} game files and {8 * GAMES} rules: {people}; {memory(server, BOUND)}"
 
 
 async def oversized_input(server: Server, _place: str) -> str:

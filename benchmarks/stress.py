@@ -196,6 +196,8 @@ RUNS = {
     "Rolls to many streams": fair_share.many_streams,
     "A log of 100,000 entries": fair_share.long_log,
     "Half-sent and unread": fair_share.unread_answers,
+    "Ever new rules": fair_share.new_rules,
+    "Ever new games": fair_share.new_games,
     "Filled caches": fair_share.filled_caches,
     "Turns at odds": fair_share.turns_at_odds,
     "Oversized input": fair_share.oversized_input,

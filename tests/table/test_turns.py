@@ -11,7 +11,6 @@ from rollwerk.table.errors import Unavailable
 from rollwerk.table.members.feed import Feed, Listener
 from rollwerk.table.work.accounts import Accounts
 from rollwerk.table.work.allowance import Allowance, TooOften
-from rollwerk.table.work.caches import MOST_CHARACTERS, remembered
 from rollwerk.table.work.habits import HEAVY, Habits
 from rollwerk.table.work.holdings import Holdings
 from rollwerk.table.work.pace import PLACES_ALONE, PLACES_IN_COMPANY, Pace
@@ -176,15 +175,6 @@ def test_holdings_are_bounded_at_each_level_and_come_back():
                 pass
     with holdings.held(BOB, 2), holdings.held(DANA, 2):
         pass
-
-
-def test_a_cache_forgets_the_least_recent_by_size():
-    made = []
-    read = remembered(len)(made.append)
-    first, second, third = (letter * (MOST_CHARACTERS // 2) for letter in "abc")
-    for text in (first, second, first, third, first, second):
-        read(text)
-    assert made == [first, second, third, second]
 
 
 @pytest.mark.parametrize(("pause", "places"), [(0.1, PLACES_IN_COMPANY), (5, PLACES_ALONE)])

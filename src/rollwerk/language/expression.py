@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, SupportsIndex
 
+from rollwerk.core.caches import RULE_CHARACTERS, remembered
 from rollwerk.core.check import Check
 from rollwerk.core.dice import Dice, Hand, Reading
 from rollwerk.core.fields import About, declared
@@ -31,12 +31,10 @@ if TYPE_CHECKING:
 
 _ = Catalog("notation")
 
-REMEMBERED_EXPRESSIONS = 256
-
 _NO_INPUTS = NamedNumbers()
 
 
-@lru_cache(maxsize=REMEMBERED_EXPRESSIONS)
+@remembered(len, RULE_CHARACTERS)
 def _parsed(text: str) -> tuple[Term, list[str]]:
     """The tree with its inputs still open, and the comments."""
     parser = Parser(text)
@@ -124,7 +122,7 @@ class Expression(Check[Rational], Reading[Rational]):
 
 
 _TEXT_FIELD = declared(Expression)["expression"]
-_remembered = lru_cache(maxsize=REMEMBERED_EXPRESSIONS)(Expression)
+_remembered = remembered(len, RULE_CHARACTERS)(Expression)
 
 
 def parse(text: str, inputs: Mapping[str, int] | None = None) -> Expression:

@@ -1,14 +1,14 @@
 """The words for a rule: its title, its card, and how its odds are summed up."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
+from rollwerk.core.caches import RULE_CHARACTERS, remembered
 from rollwerk.core.hands.trace import Trace
 from rollwerk.core.narrator import Narrator, narrator
 from rollwerk.core.views import Goal, View
 from rollwerk.language.cards.cautions import cautions
 from rollwerk.language.cards.explanation import Explanation
-from rollwerk.language.expression import REMEMBERED_EXPRESSIONS, Expression
+from rollwerk.language.expression import Expression
 from rollwerk.language.tree.arithmetic import Value
 from rollwerk.language.tree.conditions import TESTS, If
 from rollwerk.language.tree.names import Let, result_of
@@ -74,4 +74,5 @@ class _ExpressionNarrator(Narrator[Expression]):
 
 
 # Title and meaning are the same for every roll of a rule.
-narrator.register(Expression, lru_cache(maxsize=REMEMBERED_EXPRESSIONS)(_ExpressionNarrator))
+_per_rule = remembered(lambda check: len(check.expression), RULE_CHARACTERS)
+narrator.register(Expression, _per_rule(_ExpressionNarrator))

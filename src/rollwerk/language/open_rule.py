@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from rollwerk.core.caches import RULE_CHARACTERS, remembered
 from rollwerk.core.dice import Hand, Reading
 from rollwerk.core.errors import Invalid, LimitExceeded
 from rollwerk.language.parsing.parser import LONGEST_EXPRESSION, Parser
@@ -16,7 +16,7 @@ from rollwerk.language.tree.places import Place
 from rollwerk.language.tree.pools import DiceTerm, Repeat
 from rollwerk.language.tree.roll_cost import operation_steps
 from rollwerk.language.tree.scope import TERM_STEPS, Scope
-from rollwerk.language.tree.terms import Several, Term, walk
+from rollwerk.language.tree.terms import Several, Term, per_term, walk
 from rollwerk.odds.budget import Budget
 from rollwerk.text import Catalog, Text
 
@@ -39,6 +39,8 @@ class OpenRule:
         if len(text) > LONGEST_EXPRESSION:
             message = _("A rule can have at most {most} characters.", most=LONGEST_EXPRESSION)
             raise LimitExceeded(message)
+        self.texts: tuple[str, ...] = (*after.texts, text) if after else (text,)
+        """Of those that it continues, and last its own."""
         self.names: dict[str, Let] = after._handed_on() if after else {}
         taken = after.given if after else ()
         term = Parser(text).whole({key: let.parts[0] for key, let in self.names.items()}, taken)
@@ -87,6 +89,21 @@ class OpenRule:
                 raise Invalid(term.place.marked(message))
 
 
+def _length(texts: Sequence[str], _keys: object = ()) -> int:
+    return sum(map(len, texts))
+
+
+@remembered(_length, RULE_CHARACTERS)
+def open_rule(texts: tuple[str, ...]) -> OpenRule:
+    """The last of these, each of which continues the one before."""
+    return OpenRule(texts[-1], open_rule(texts[:-1]) if texts[:-1] else None)
+
+
+@remembered(_length, RULE_CHARACTERS)
+def term_showing(texts: tuple[str, ...], keys: tuple[str, ...]) -> Term:
+    return open_rule(texts).showing(keys)
+
+
 @dataclass(frozen=True)
 class BoundRule(Reading[Any]):
     """A term whose inputs all have their values."""
@@ -102,7 +119,7 @@ class BoundRule(Reading[Any]):
         return solve(self.term, budget)
 
 
-@lru_cache(maxsize=256)
+@per_term
 def bound(term: Term, values: tuple[int, ...]) -> BoundRule:
     """With a value for each of its inputs, in the order of the text."""
     return BoundRule(with_inputs(term, dict(zip(inputs_in(term), values, strict=True))))

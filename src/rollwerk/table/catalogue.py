@@ -7,12 +7,12 @@ from threading import Lock
 from typing import Any
 
 from rollwerk.core.cached import cached_property
+from rollwerk.core.caches import FILE_CHARACTERS, remembered
 from rollwerk.core.check import Check
 from rollwerk.core.errors import Invalid
 from rollwerk.core.game import Game
 from rollwerk.games.catalogue import Catalogue, game_of
 from rollwerk.games.files import parse_game
-from rollwerk.table.work.caches import remembered
 from rollwerk.table.work.recent import Recent
 from rollwerk.text import Catalog
 
@@ -78,7 +78,7 @@ _game_in = lru_cache(maxsize=2)(parse_game)
 """So that checking a file and then playing it reads it once."""
 
 
-@remembered(lambda _game_id, file: len(file))
+@remembered(lambda _game_id, file: len(file), FILE_CHARACTERS)
 def table_games(game_id: str, file: str) -> TableGames:
     return TableGames(game_id, file)
 

@@ -15,7 +15,15 @@ from rollwerk.core.game import Game
 from rollwerk.core.standing import Standing
 from rollwerk.games.files.inputs import Values
 from rollwerk.games.files.results import Outcome, Result
-from rollwerk.language.open_rule import BoundRule, OpenRule, bound, calculated, calculation_steps
+from rollwerk.language.open_rule import (
+    BoundRule,
+    OpenRule,
+    bound,
+    calculated,
+    calculation_steps,
+    open_rule,
+    term_showing,
+)
 from rollwerk.language.tree.terms import Term
 from rollwerk.odds.budget import Budget
 from rollwerk.odds.values import Rational
@@ -35,9 +43,12 @@ class Example(NamedTuple):
 
 
 class Definition(NamedTuple):
-    rule: OpenRule
-    term: Term
-    """It gives the values of an outcome."""
+    """It keeps no tree: a class goes only in a full garbage collection, with all that it holds."""
+
+    texts: tuple[str, ...]
+    """Of the rules that it continues, and last its own."""
+    shown: tuple[str, ...]
+    """The keys of the names that an outcome has besides the result."""
     outcome: type[Outcome]
     results: Mapping[str, Result]
     """By their words, worst first."""
@@ -46,6 +57,15 @@ class Definition(NamedTuple):
     inputs: Mapping[str, str]
     """For each of the rule's inputs that is the check's own, in their order: its field."""
     examples: Sequence[Example]
+
+    @property
+    def rule(self) -> OpenRule:
+        return open_rule(self.texts)
+
+    @property
+    def term(self) -> Term:
+        """It gives the values of an outcome."""
+        return term_showing(self.texts, self.shown)
 
     def outcome_of(self, values: tuple[Any, ...]) -> Outcome:
         return self.outcome((self.results[values[0]], *values[1:]) if self.results else values)

@@ -32,7 +32,7 @@ from rollwerk.games.files.results import (
 )
 from rollwerk.games.files.usage import command_lines
 from rollwerk.games.files.words import Words, spellings
-from rollwerk.language.open_rule import OpenRule
+from rollwerk.language.open_rule import OpenRule, open_rule
 from rollwerk.language.tree.names import key_of
 from rollwerk.text import Catalog, Text, joined
 
@@ -140,7 +140,7 @@ class Checks:
             raise keys.fault(_("A check has either after or rollers."), "after")
         earlier = self.named(keys, "after") if "after" in keys else None
         with keys.at("rule"):
-            rule = OpenRule(keys.string("rule"), earlier.definition.rule if earlier else None)
+            rule = open_rule((*(earlier.definition.texts if earlier else ()), keys.string("rule")))
         is_side = not earlier and "rollers" not in keys
         inputs = read_inputs(keys.table("inputs"), self._words, is_side=is_side)
         attributes: dict[str, Any] = {
@@ -228,8 +228,8 @@ class Checks:
         titles = [self._words.label(names[0], usual), *(labels.get(key, key) for key in shown)]
         kind.outcome_labels = dict(zip(names, titles, strict=True))
         kind.definition = Definition(
-            rule,
-            rule.showing(shown),
+            rule.texts,
+            tuple(shown),
             outcome_class(names, words),
             words,
             {key: text for key, text in labels.items() if not (key in shown and rule.is_test(key))},

@@ -26,6 +26,7 @@ from rollwerk.language.tree.terms import (
     Call,
     Labelled,
     Term,
+    per_term,
     walk,
 )
 from rollwerk.odds.values import Rational
@@ -135,12 +136,12 @@ def _readable(text: str) -> str:
     return _ADDED_NEGATIVE.sub(r" - \1", text) if "(-" in text else text
 
 
-@lru_cache(maxsize=1024)
+@per_term
 def _has_dice(term: Term) -> bool:
     return any(isinstance(each, DiceTerm) for each in walk(term))
 
 
-@lru_cache(maxsize=1024)
+@per_term
 def _pools_added_by(term: Term) -> set[str] | None:
     """The names of the pools that it uses as numbers. None, if it does more than calculate."""
     terms = walk(term)
@@ -149,7 +150,7 @@ def _pools_added_by(term: Term) -> set[str] | None:
     return {each.key for each in terms if isinstance(each, Name) and each.is_pool}
 
 
-@lru_cache(maxsize=1024)
+@per_term
 def _pools_in_formula(term: Term) -> list[Name] | None:
     """The pools that it uses as numbers. None, unless it calls a function and skips no part."""
     terms = walk(term)

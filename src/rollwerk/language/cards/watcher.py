@@ -23,6 +23,7 @@ from rollwerk.language.tree.terms import (
     Term,
     Word,
     Wrapper,
+    per_term,
     unwrapped,
     walk,
 )
@@ -99,7 +100,7 @@ _METHODS = {
 }
 
 
-@lru_cache(maxsize=4096)
+@per_term
 def teller_of(term: Term, has_rows: bool) -> Teller:
     if (text := _fixed_text(term)) is not None:
         return lambda watcher: (term.constant, text)
@@ -166,7 +167,7 @@ def is_arithmetic(whole: Term) -> bool:
     return not any(isinstance(term, others) for term in walk(whole))
 
 
-@lru_cache(maxsize=1024)
+@per_term
 def is_question(term: Term) -> bool:
     return isinstance(unwrapped(term), Question)
 

@@ -5,13 +5,12 @@ A rule with names is always thrown with a `Scope` as its hand.
 
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 from rollwerk.core.dice import Hand
 from rollwerk.language.tree.arithmetic import added
 from rollwerk.language.tree.places import Place
-from rollwerk.language.tree.terms import Term, Wrapper, unwrapped
+from rollwerk.language.tree.terms import Term, Wrapper, per_term, unwrapped
 from rollwerk.odds.values import Rational
 
 
@@ -101,7 +100,7 @@ class Let(Term):
         return let
 
 
-@lru_cache(maxsize=1024)
+@per_term
 def result_of(term: Term) -> Term:
     """What follows the lets."""
     while isinstance(term := unwrapped(term), Let):

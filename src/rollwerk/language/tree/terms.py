@@ -1,9 +1,10 @@
 """The tree of a parsed rule, and its arithmetic. Each term can throw its own dice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import mul
-from typing import Any, Self
+from typing import Any, ParamSpec, Self, TypeVar
 
+from rollwerk.core.caches import RULE_CHARACTERS, remembered
 from rollwerk.core.dice import Hand
 from rollwerk.core.errors import Invalid, LimitExceeded
 from rollwerk.language.tree.arithmetic import (
@@ -20,6 +21,9 @@ from rollwerk.odds.values import Rational
 from rollwerk.text import Catalog
 
 _ = Catalog("notation")
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 DEEPEST_TREE = 240
 """Whatever walks a tree must stay within Python's stack."""
@@ -252,3 +256,8 @@ class Several(Term):
 
     def total(self, parts: list[Any]) -> tuple[Any, ...]:
         return tuple(parts)
+
+
+def per_term(function: Callable[P, T]) -> Callable[P, T]:
+    """Remembers its results. Its first argument is a term, whose whole tree then stays alive."""
+    return remembered(lambda term, *_rest: len(walk(term)), RULE_CHARACTERS, 4_000)(function)

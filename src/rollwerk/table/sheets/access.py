@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from rollwerk.core.caches import FILE_CHARACTERS, remembered
 from rollwerk.core.errors import Ambiguous, Invalid
 from rollwerk.sheets import Sheet
 from rollwerk.table.catalogue import TableGames
@@ -10,13 +11,14 @@ from rollwerk.table.sheets.fitting import Fitted, fitted
 from rollwerk.table.store.shelves import Item, Shelf
 from rollwerk.table.store.writer import Change
 from rollwerk.table.work.background import aside
-from rollwerk.table.work.caches import remembered
 from rollwerk.text import Catalog
 
 _ = Catalog("table")
 
 
-_parsed = remembered(lambda games, text, _name: len(games.file) + len(text))(fitted)
+_parsed = remembered(lambda games, text, _name: len(games.file) + len(text), FILE_CHARACTERS)(
+    fitted
+)
 
 
 def parsed(item: Item, games: TableGames) -> Fitted:

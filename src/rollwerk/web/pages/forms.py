@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from rollwerk.core import outcomes
+from rollwerk.core.caches import FILE_CHARACTERS, remembered
 from rollwerk.core.check import Check
 from rollwerk.core.errors import RollwerkError
 from rollwerk.core.fields import Field, declared, plain_value, trainable
@@ -14,7 +15,6 @@ from rollwerk.core.standing import Standing
 from rollwerk.games import catalogue
 from rollwerk.games.sides import example_values, family, ratings, side_inputs
 from rollwerk.language import Expression, parse
-from rollwerk.table.work.caches import remembered
 from rollwerk.text import Catalog, Text, render
 
 _ = Catalog("web")
@@ -32,7 +32,7 @@ def described_game(game: Game, lang: str) -> Description:
     return _described(first, lang)
 
 
-@remembered(lambda check, _lang: len(catalogue.game_of(check).file))
+@remembered(lambda check, _lang: len(catalogue.game_of(check).file), FILE_CHARACTERS)
 def _described(check: type[Check[Any]], lang: str) -> Description:
     return _Describer(catalogue.game_of(check), lang).whole()
 
