@@ -3,9 +3,10 @@
 import gc
 
 import rollwerk
-from rollwerk.core.caches import RULE_CHARACTERS, remembered
+from rollwerk.core.caches import FILE_CHARACTERS, RULE_CHARACTERS, remembered
 from rollwerk.games.files import parse_game
 from rollwerk.language.tree.terms import Term
+from rollwerk.table.catalogue import table_games
 
 
 def test_a_cache_starts_afresh_past_its_length():
@@ -47,3 +48,9 @@ def test_neither_old_rules_nor_games_keep_their_trees():
     # All of them together have 200,000 terms.
     assert count_of_terms() - before < 3 * RULE_CHARACTERS
     assert games[0].check("sum").roll(dice=[1] * 200).total == sum(range(200))
+
+
+def test_a_table_game_that_is_in_use_stays_the_same():
+    in_use = table_games("long", "a")
+    table_games("long", "b" * FILE_CHARACTERS)
+    assert table_games("long", "a") is in_use

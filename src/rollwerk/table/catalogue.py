@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from threading import Lock
 from typing import Any
+from weakref import WeakValueDictionary
 
 from rollwerk.core.cached import cached_property
 from rollwerk.core.caches import FILE_CHARACTERS, remembered
@@ -76,11 +77,13 @@ class TableGames(Catalogue):
 
 _game_in = lru_cache(maxsize=2)(parse_game)
 """So that checking a file and then playing it reads it once."""
+_in_use = WeakValueDictionary[tuple[str, str], TableGames]()
 
 
 @remembered(lambda _game_id, file: len(file), FILE_CHARACTERS)
 def table_games(game_id: str, file: str) -> TableGames:
-    return TableGames(game_id, file)
+    # A request that still uses one must not get other classes after the cache has started afresh.
+    return _in_use.setdefault((game_id, file), TableGames(game_id, file))
 
 
 def with_file(text: str) -> TableGames:
