@@ -112,7 +112,7 @@ class Expression(Check[Rational], Reading[Rational]):
         return Remembered(meaning(self.term))
 
     def __hash__(self) -> int:
-        return hash(self.expression)
+        return hash((self.expression, self.inputs))
 
     def __reduce__(self) -> tuple[object, ...]:
         return Expression, (self.expression, self.inputs)
