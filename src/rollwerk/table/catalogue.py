@@ -14,6 +14,7 @@ from rollwerk.core.errors import Invalid
 from rollwerk.core.game import Game
 from rollwerk.games.catalogue import Catalogue, game_of
 from rollwerk.games.files import parse_game
+from rollwerk.language import Expression
 from rollwerk.table.work.recent import Recent
 from rollwerk.text import Catalog
 
@@ -55,8 +56,8 @@ class TableGames(Catalogue):
         key = kind, repr(fields)
         if (check := _checks.get(key)) is None:
             check = super().check(kind, fields)
-            # A check from a file would keep its whole game in memory.
-            if len(key[1]) <= _LONGEST_CHECK and not game_of(kind).file:
+            # A rule would keep its tree in memory, and a check from a file its whole game.
+            if len(key[1]) <= _LONGEST_CHECK and not (kind is Expression or game_of(kind).file):
                 _checks[key] = check
         return check
 
