@@ -6,11 +6,10 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from statistics import median
 from types import SimpleNamespace
 
 import httpx2
-from harness import Result, report, without_peer
+from harness import Result, median_seconds, report, without_peer
 
 # In place of this folder, whose table.py would hide the folder of that name there.
 sys.path.remove(str(Path(__file__).parent))
@@ -25,12 +24,7 @@ CROWD = 50
 
 
 def timed(work: str, action: Callable[[], object], repeats: int = 50) -> Result:
-    seconds = []
-    for _repeat in range(repeats):
-        start = time.perf_counter()
-        action()
-        seconds.append(time.perf_counter() - start)
-    return without_peer(work, median(seconds))
+    return without_peer(work, median_seconds(action, repeats))
 
 
 def rows(standin: StandIn, web: httpx2.Client) -> Iterator[Result]:

@@ -8,6 +8,7 @@ import time
 import timeit
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 COMMAND = str(Path(sys.executable).with_name("rollwerk"))
@@ -93,6 +94,15 @@ def per_call(function: Callable[[], object]) -> float:
     timer = timeit.Timer(function)
     calls = max(1, int(0.02 / (timer.timeit(10) / 10)))
     return min(timer.repeat(15, calls)) / calls
+
+
+def median_seconds(action: Callable[[], object], repeats: int) -> float:
+    seconds = []
+    for _repeat in range(repeats):
+        start = time.perf_counter()
+        action()
+        seconds.append(time.perf_counter() - start)
+    return median(seconds)
 
 
 def start_to_exit(*programs: Sequence[str], repeats: int = 25) -> list[float]:

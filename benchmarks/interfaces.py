@@ -9,16 +9,15 @@ import shlex
 import shutil
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from statistics import median
 from types import SimpleNamespace
 from typing import NamedTuple
 from urllib.parse import quote
 
 from features import measure, requests
-from harness import Cold, cold
+from harness import Cold, cold, median_seconds
 from pages import PHONE, QUIET
 from playwright.sync_api import Page, sync_playwright
 from wire import Server
@@ -65,15 +64,6 @@ def cases(times: int) -> Iterator[Case]:
     yield Case(f"Dark Space, {side}", check, f"darkspace skill {side} -d 19", f"{side} 19")
 
 
-def typical(action: Callable[[], object]) -> float:
-    seconds = []
-    for _repeat in range(REPEATS):
-        start = time.perf_counter()
-        action()
-        seconds.append(time.perf_counter() - start)
-    return median(seconds)
-
-
 def times_of(case: Case, action: str, site: SimpleNamespace, page: Page) -> Iterator[float | None]:
     """Seconds for each interface, and last the command's peak in MB."""
     call = "odds()" if action == "odds" else "roll().explain()"
@@ -83,7 +73,8 @@ def times_of(case: Case, action: str, site: SimpleNamespace, page: Page) -> Iter
     yield seconds
     yield measure(requests("request", {"action": action, "check": case.check}, 1))[0]
     body = {"check": case.check}
-    yield typical(lambda: site.client.post(f"/api/{action}", json=body).raise_for_status())
+    post = partial(site.client.post, f"/api/{action}", json=body)
+    yield median_seconds(lambda: post().raise_for_status(), REPEATS)
 
     def chart() -> None:
         page.goto(f"{site.client.base_url}/odds?check={quote(json.dumps(case.check))}")
@@ -94,8 +85,8 @@ def times_of(case: Case, action: str, site: SimpleNamespace, page: Page) -> Iter
         if answer.only_for and not answer.files:
             raise SystemExit(f"the bot refused {case.line}: {answer.text}")
 
-    yield typical(chart) if action == "odds" else None
-    yield typical(ask_bot)
+    yield median_seconds(chart, REPEATS) if action == "odds" else None
+    yield median_seconds(ask_bot, REPEATS)
     yield megabytes
 
 

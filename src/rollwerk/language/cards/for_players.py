@@ -67,7 +67,7 @@ class _PlayersWatcher(RuleWatcher):
     def value(self, term: Term) -> Told:
         """Arithmetic with a function in it is never shown, so it is only worked out."""
         if (pools := _pools_in_formula(term)) is None:
-            return teller_of(term, True)(self)
+            return super().value(term)
         for name in pools:
             self._add_up(name)
         return term.throw(self._scope), "..."

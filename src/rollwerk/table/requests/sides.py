@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from rollwerk.core.errors import Invalid, LimitExceeded, quoted
+from rollwerk.core.field_values import allowed_numbers
 from rollwerk.core.fields import Field, Model, build, declared, give, named
 from rollwerk.core.typed_text import name_key
 from rollwerk.games import characters
@@ -61,8 +62,8 @@ def checked_share(lineup: Lineup, roller: int, share: Fields, secret: bool) -> F
 
 def _within_bounds(field: Field, value: int) -> int:
     """The nearest value that the field takes."""
-    step = field.about.step
-    return min(max(value, -(-field.lowest // step) * step), field.highest // step * step)
+    numbers = allowed_numbers(field.about)
+    return min(max(value, numbers[0]), numbers[-1])
 
 
 async def own_side(
